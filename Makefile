@@ -10,6 +10,8 @@ BUILD := $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 # A worker to a core, so each keeps to one thread.
 PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 export PYTHONUTF8 := 1
+# pip compiles nothing, so Python must be free to keep what it compiles, or every kernel starts seconds late.
+unexport PYTHONDONTWRITEBYTECODE
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .PHONY: serve book test package quick lint lab pdf preview bench requirements clean

@@ -1,5 +1,6 @@
 """The Sphinx extension that the book's build needs."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,11 +35,14 @@ _WRITING = (
 )
 # These take no part in the build.
 _PROGRAMS = ("serve", "tex")
+# At Python's default the collector walks the pages' million nodes again and again, and they are all in use.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:
     from .execution import fingerprint
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for part in (*_READING, *_WRITING):
         app.setup_extension(f"{__name__}.{part}")
     reading = {Path(__file__).with_name(f"{part}.py") for part in _READING}

@@ -16,7 +16,7 @@ from minimax_spca.display.exercises.dependencies import DOWNLOADED_DATA, absent_
 
 from .frontend import generated, node_modules
 from .questions import code_cells, executed_notebook, questions_on
-from .runtime import bundle
+from .tools import bundle
 
 _LISTING = re.compile(r'<div class="cell_input[^>]*>.*?</pre></div>\s*</div>', re.DOTALL)
 _LIBRARIES = {

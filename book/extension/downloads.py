@@ -21,8 +21,8 @@ from minimax_spca.display.exercises.question import Question
 
 from .plain_markdown import Writer, inline
 from .questions import executed_notebook, questions_on
-from .runtime import run_tool
 from .slots import renewable_boxes, statement_of, unfilled
+from .tools import run_tool
 
 _FOLDED = {"hide-input", "remove-input", "hide-cell"}
 _WHEEL_FOLDER = "_package"

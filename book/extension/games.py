@@ -6,7 +6,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from .frontend import generated, node_modules
-from .runtime import bundle
+from .tools import bundle
 
 
 def _build(app: Sphinx) -> None:

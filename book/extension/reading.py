@@ -1,6 +1,5 @@
 """Gives the pages previews, search, copying as TeX and the worksheet. Their data is made anew from all the pages of each build."""
 
-import gc
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,8 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from .frontend import node_modules
 from .previews import FOLDER, unmarked, write_previews
-from .runtime import bundle
 from .search_index import INDEX, SELECTORS, write_index
+from .tools import bundle
 from .worksheet import write_worksheet
 from .written import TEX_CLOSE, TEX_OPEN, WrittenPage
 
@@ -52,12 +51,7 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
     site = Path(app.outdir)
-    gc.disable()  # It would walk the pages' million nodes again and again, and they are all in use.
-    try:
-        pages = write_data(site, (f"{page}.html" for page in sorted(app.env.found_docs)))
-        write_worksheet(app, pages)
-    finally:
-        gc.enable()
+    write_worksheet(app, write_data(site, (f"{page}.html" for page in sorted(app.env.found_docs))))
     for name in _REPLACED:
         (site / name).unlink(missing_ok=True)
 

@@ -1,99 +1,23 @@
 """Builds the exercises' scripts, and the Python that runs in the page, from pinned third-party files."""
 
-import json
-import subprocess
-import sys
-from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from shutil import copyfile
-from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from sphinx.application import Sphinx
-from sphinx.errors import SphinxError
 
 from minimax_spca.display.exercises import formula_spelling, spelling
 from minimax_spca.display.exercises.code import CodeExercise
 
-from .execution import PACKAGE
+from .archives import library_archives, package_archive
 from .exercise_index import has_index
 from .exercises import exercises_on
 from .frontend import generated, node_modules
 from .questions import questions_on
-
-# The wheel must be built for the Pyodide of book/package.json.
-NUMPY = "2.6.0"
-NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
-WHEEL_TAGS = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
+from .tools import bundle
 
 _PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs")
-_PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
-
-
-def run_tool(purpose: str, *command: str | Path, folder: Path | None = None, stdin: str = "") -> None:
-    done = subprocess.run(
-        command, cwd=folder, input=stdin, capture_output=True, encoding="utf-8", errors="replace", check=False
-    )
-    if done.returncode:
-        raise SphinxError(f"could not {purpose}:\n{done.stderr.strip()}")
-
-
-def _write_archive(path: Path, members: Iterable[tuple[str, bytes]]) -> None:
-    """Write a zip file that is the same for the same members, and is either whole or absent."""
-    partial = path.with_suffix(".partial")
-    with ZipFile(partial, "w") as archive:
-        for name, content in members:
-            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
-    partial.replace(path)
-
-
-def _runs_in_page(member: str) -> bool:
-    """Whether a file of NumPy's wheel is used at run time. Tests, stubs and headers are half of it."""
-    path = PurePosixPath(member)
-    unused = {"tests", "f2py", "include"}.intersection(path.parts) or path.suffix in {".pyi", ".a", ".pxd"}
-    return not unused and not member.endswith("/")
-
-
-def numpy_archive(folder: Path) -> Path:
-    """NumPy for WebAssembly, downloaded unless `folder` has it."""
-    path = folder / f"numpy-{NUMPY}.zip"
-    if not path.exists():
-        with TemporaryDirectory() as scratch:
-            pin = Path(scratch, "pin.txt")
-            pin.write_text(f"numpy=={NUMPY} --hash=sha256:{NUMPY_SHA256}\n", "utf-8")
-            pip = (sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", *WHEEL_TAGS)
-            run_tool("download NumPy for the page", *pip, "--requirement", pin, "--dest", scratch)
-            with ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
-                _write_archive(path, ((n, wheel.read(n)) for n in wheel.namelist() if _runs_in_page(n)))
-    return path
-
-
-def package_archive(folder: Path) -> Path:
-    """The package as it is now."""
-    sources = sorted(path for ending in ("py", "css") for path in PACKAGE.rglob(f"*.{ending}"))
-    path = folder / "minimax_spca.zip"
-    _write_archive(
-        path, ((file.relative_to(PACKAGE.parent).as_posix(), file.read_bytes()) for file in sources)
-    )
-    return path
-
-
-def bundle(book: Path, entry: str, target: Path, kind: str = "iife", **constants: object) -> None:
-    """Bundle a script of book/scripts, with `constants` defined. Classic scripts load from file:// too."""
-    options = {
-        "entryPoints": [f"scripts/{entry}"],
-        "outfile": str(target),
-        "format": kind,
-        "define": {name: json.dumps(value) for name, value in constants.items()},
-        "bundle": True,
-        "minify": True,
-        "target": "es2022",
-    }
-    # Through Node, as the place of esbuild's own program differs between systems.
-    script = "require('esbuild').buildSync(JSON.parse(require('fs').readFileSync(0, 'utf8')))"
-    command = ("node", "--input-type=commonjs", "--eval", script)
-    run_tool(f"bundle book/scripts/{entry}", *command, folder=book, stdin=json.dumps(options))
+_PYODIDE_DATA = ("pyodide.asm.wasm", "pyodide-lock.json")
 
 
 def _notices(modules: Path) -> str:
@@ -109,8 +33,14 @@ def _build(app: Sphinx) -> None:
     runtime.mkdir(exist_ok=True)
     for name in (*_PYODIDE_SCRIPTS, *_PYODIDE_DATA):
         copyfile(modules / "pyodide" / name, runtime / name)
-    archives = [numpy_archive(runtime).name, package_archive(runtime).name]
-    size = sum((runtime / name).stat().st_size for name in (*_PYODIDE_DATA, *archives))
+    package = package_archive(runtime)
+    standard, numpy = library_archives(runtime, modules / "pyodide", package)
+    downloads = [standard, numpy, package, *(runtime / name for name in _PYODIDE_DATA)]
+    files = {
+        "standardLibrary": standard.name,
+        "archives": [numpy.name, package.name],
+        "bytes": sum(file.stat().st_size for file in downloads),
+    }
     rules = {
         "asTyped": spelling.AS_TYPED,
         "normalised": spelling.NORMALISED,
@@ -125,9 +55,7 @@ def _build(app: Sphinx) -> None:
     bundle(book, "figures/main.js", static / "figures.js", SPELLING=rules)
     bundle(book, "download.js", static / "download.js")
     bundle(book, "python/main.js", static / "editor.js")
-    bundle(
-        book, "python/worker.js", runtime / "worker.js", "esm", RUNTIME={"archives": archives, "bytes": size}
-    )
+    bundle(book, "python/worker.js", runtime / "worker.js", "esm", RUNTIME=files)
 
 
 def _add_scripts(app: Sphinx, page: str, *_: object) -> None:

@@ -26,7 +26,7 @@ from minimax_spca.display.text import rich
 from .exercises import Exercise, exercises_on
 from .frontend import node_modules
 from .instances import typeset_all, write_script
-from .runtime import bundle
+from .tools import bundle
 from .written import WrittenPage, number, words
 
 FOLDER, PAGE = "_worksheet", "worksheet.html"

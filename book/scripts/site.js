@@ -6,10 +6,10 @@ function markEdges(box) {
   const hidden = box.scrollWidth - box.clientWidth;
   box.classList.toggle("more-left", box.scrollLeft > 1);
   box.classList.toggle("more-right", hidden - box.scrollLeft > 1);
-  // The keyboard must reach these too, and nothing else should cost a press of Tab. The theme sees to the rest.
-  if (!box.matches(".katex-display, .results")) return;
-  if (hidden > 1) box.tabIndex = 0;
-  else box.removeAttribute("tabindex");
+  // The keyboard must reach what scrolls, and nothing else should cost a press of Tab. The theme knows neither of
+  // these two, and does not notice when a fold opens.
+  if (hidden > 1 && !box.matches(".cm-scroller")) box.tabIndex = 0;
+  else if (box.matches(".katex-display, .results")) box.removeAttribute("tabindex");
 }
 
 const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => markEdges(target)));

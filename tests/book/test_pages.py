@@ -91,13 +91,24 @@ def test_the_shadow_on_a_wide_table_moves_to_the_side_that_is_hidden(open_page):
     assert table.get_attribute("class") == "results more-left"
 
 
-# KaTeX's visual half is hidden from assistive software, takes the text's colour, and is most of the page.
+# The formulas are most of a page, and axe has nothing to say of their insides, which take the text's colour. It is shown
+# only their TeX, without a change to the layout. Its own `exclude` would still walk them, and take three times as long.
 # A rule has one impact, so those that cannot find anything serious need not run.
-AXE = """() => axe.run({exclude: ['.katex']}, {
-  resultTypes: ['violations'],
-  rules: Object.fromEntries(
-    axe._audit.rules.filter(rule => ['minor', 'moderate'].includes(rule.impact)).map(rule => [rule.id, {enabled: false}])),
-}).then(result => result.violations)"""
+AXE = """async () => {
+  const show = (parent, child) => Object.defineProperty(parent, 'childNodes', {value: [child], configurable: true});
+  for (const hidden of document.querySelectorAll('.katex-mathml')) {
+    show(hidden.parentElement, hidden);
+    show(hidden, hidden.querySelector('annotation').firstChild);
+  }
+  document.createTreeWalker = (root, kinds) => Document.prototype.createTreeWalker.call(document, root, kinds,
+    node => node.parentElement.matches('.katex') ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT);
+  const slight = axe._audit.rules.filter(rule => ['minor', 'moderate'].includes(rule.impact));
+  const {violations} = await axe.run({
+    resultTypes: ['violations'], rules: Object.fromEntries(slight.map(rule => [rule.id, {enabled: false}]))});
+  delete document.createTreeWalker;
+  document.querySelectorAll('.katex, .katex-mathml').forEach(element => delete element.childNodes);
+  return violations;
+}"""
 
 
 @pytest.mark.parametrize("name", [*PAGES, "search"])

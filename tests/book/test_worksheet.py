@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from book.extension.runtime import bundle
+from book.extension.tools import bundle
 from tests.book.driving import PHONE, ROOT, load_axe
 from tests.book.exercise_sources import EXERCISES
 from tests.book.test_new_numbers import RENEWABLE

@@ -27,7 +27,8 @@ async function start() {
   const archives = Promise.all(RUNTIME.archives.map(async (name) => (await counted(here + name)).arrayBuffer()));
   const { loadPyodide } = await import(`${here}pyodide.mjs`);
   // Without packageBaseUrl, Pyodide would look for packages on another host.
-  const pyodide = await loadPyodide({ indexURL: here, packageBaseUrl: here, stdout() {}, stderr() {} });
+  const addresses = { indexURL: here, packageBaseUrl: here, stdLibURL: here + RUNTIME.standardLibrary };
+  const pyodide = await loadPyodide({ ...addresses, stdout() {}, stderr() {} });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const archive of await archives) pyodide.unpackArchive(archive, "zip", { extractDir });
   self.fetch = download;
