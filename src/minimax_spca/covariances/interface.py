@@ -126,12 +126,12 @@ class Covariance(ArrayLikeMatrix):
         elif not self.is_stored:
             self._times(np.ones(self.p))
 
-    def row_blocks(self) -> Iterator[tuple[Indices, Floats]]:
-        """Every row once, a new block at a time, with its indices."""
+    def row_blocks(self, wanted: Indices | None = None) -> Iterator[tuple[Indices, Floats]]:
+        """Every row, or each one `wanted`, a new block at a time, with its indices."""
         self.expect_full_reading()
-        step = max(STRIP, BLOCK // self.p)
-        for first in range(0, self.p, step):
-            indices = np.arange(first, min(first + step, self.p))
+        step, wanted = max(STRIP, BLOCK // self.p), np.arange(self.p) if wanted is None else wanted
+        for first in range(0, wanted.size, step):
+            indices = wanted[first : first + step]
             yield indices, self._rows(indices) if self._matrix is None else self._matrix[indices]
 
     def times(self, u: Floats) -> Floats:
