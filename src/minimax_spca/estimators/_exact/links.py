@@ -14,6 +14,7 @@ LEAST_LISTED, LISTED_PER_LOADING = 32, 3  # The entries of each row that a short
 LISTS_PAY_FROM = 2.5  # Up to this many times that length, exact sums are as cheap.
 EXTRA_HEAVY = 6  # The s heaviest variables, and this many more, are treated exactly,
 ALL_HEAVY = 0.9  # unless the next one's weight is above this too.
+WEAK_ROW = 0.5  # A row whose plain sum is below this share of the largest gets that sum, at the largest weight.
 
 
 class Links:
@@ -38,7 +39,7 @@ class Links:
         p, length = self.S.p, max(LEAST_LISTED, LISTED_PER_LOADING * s)
         if LISTS_PAY_FROM * length >= p:
             return True
-        check_memory(6 * p * length, f"certifying s={s:,} of p={p:,} variables", "use truncated_power")
+        check_memory(8 * p * length, f"certifying s={s:,} of p={p:,} variables", "use truncated_power")
         places, sizes = np.empty((p, length + 1), dtype=np.intp), np.empty((p, length + 1))
         for rows, block in self.S.row_blocks():
             if not self.S.is_small and out_of_time():
@@ -51,6 +52,7 @@ class Links:
             sizes[:, 1:].copy(),
             sizes[:, :1].copy(),
         )
+        self._totals = np.cumsum(np.sort(self._sizes, axis=1)[:, ::-1], axis=1).T.copy()
         self._exact_up_to, self._heavy = int(LISTS_PAY_FROM * length), s + EXTRA_HEAVY
         return True
 
@@ -66,16 +68,19 @@ class Links:
         return np.concatenate([top_sums(self.between(rows, variables) * w, k) for rows in pieces])
 
     def _shortlisted_sums(self, variables: Indices, w: Floats, k: int) -> Floats:
-        weights = np.zeros(self.S.p)
+        sums = self._totals[k - 1].take(variables) * w.max()
+        strong = np.flatnonzero(sums >= WEAK_ROW * sums.max())
+        rows, weights = variables[strong], np.zeros(self.S.p)
         weights[variables] = w
         # A dropped entry may meet the largest weight, so the few heaviest variables are set apart, exactly.
         order = np.argpartition(w, -self._heavy - 1)
         heavy = order[-self._heavy :] if w[order[-self._heavy - 1]] <= ALL_HEAVY else order[:0]
         weights[variables[heavy]] = 0
-        terms = weights.take(self._places.take(variables, axis=0))
-        terms *= self._sizes.take(variables, axis=0)
+        terms = weights.take(self._places.take(rows, axis=0))
+        terms *= self._sizes.take(rows, axis=0)
         # The list is longer than k, so each dropped entry among the k largest finds a slot to stand for it.
-        np.maximum(terms, self._dropped[variables] * weights.max(), out=terms)
+        np.maximum(terms, self._dropped[rows] * weights.max(), out=terms)
         if heavy.size:
-            terms = np.concatenate([terms, self.between(variables[heavy], variables).T * w[heavy]], axis=1)
-        return top_sums(terms, k)
+            terms = np.concatenate([terms, self.between(variables[heavy], rows).T * w[heavy]], axis=1)
+        sums[strong] = top_sums(terms, k)
+        return sums

@@ -37,6 +37,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._checks import Floats, Indices
+from .._search.ranking import top_sums
 from .links import Links
 
 TOLERANCE = 1e-9
@@ -99,12 +100,12 @@ def peeling_rounds(links: Links, node: Node, slots: int, level: float) -> Iterat
     slack, fall, last = np.inf, 1.0, False
     while not last:
         terms = across * w_free
-        top = np.sort(terms, axis=1)[:, max(free.size - slots, 0) :]
-        sums = among @ w_forced + top.sum(axis=1)
+        ranked = terms.copy()
+        sums = among @ w_forced + top_sums(ranked, slots)
         before, w_forced = w_forced, _lowered(w_forced, sums, room[forced])
         if peaked:
             slack_before, slack = slack, sums[0] - room[forced[0]]
-            kept = np.flatnonzero(terms[0] >= top[0, 0] - slack)
+            kept = np.flatnonzero(terms[0] >= ranked[0, -slots] - slack)
             free, w_free, across = free[kept], w_free[kept], across[:, kept]
             stalled = slack >= (1 - SLACK_SHARE) * slack_before and fall < PEAKED_STALL
             last = slack < 0 or free.size <= slots or stalled

@@ -21,7 +21,7 @@ def largest(values: Floats, k: int) -> Indices:
 
 
 def top_sums(terms: Floats, k: int) -> Floats:
-    """The sum of the `k` largest terms in each row. It reorders the rows of `terms` in place."""
+    """The sum of the `k` largest terms in each row. It moves them to the end of the row, the least of them first."""
     if k == 0:
         return np.zeros(len(terms))
     if terms.shape[1] >= PARTITION_FROM and k < terms.shape[1]:
