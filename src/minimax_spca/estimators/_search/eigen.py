@@ -13,8 +13,9 @@ from ..._checks import Floats
 RESIDUAL = 1e-13
 # The rest affect only speed.
 DIRECT = 128  # Up to this size a decomposition is always quicker.
-LEAST_PRODUCTS, ROWS_PER_PRODUCT = 100, 12  # A decomposition costs about as much as 100 + p / 12 steps.
-PARTIAL_FROM = 500  # From this size, SciPy's decomposition for one eigenvalue repays its import.
+# SciPy's decomposition costs about as much as p / 4 steps, or 170 + p / 12 if that is fewer.
+SMALL_ROWS_PER_STEP, LEAST_STEPS, ROWS_PER_STEP = 4, 170, 12
+PARTIAL_FROM = 40  # From this size, SciPy's decomposition for one eigenvalue is the quicker.
 BASIS_LIMITS, BASIS_ENTRIES = (24, 240), 2**26  # Vectors kept before a restart, and their total size.
 RESTARTS = 20
 LEAST_STEPS_BETWEEN_CHECKS = 4
@@ -29,21 +30,21 @@ class _Progress(NamedTuple):
 def top_eigenpair(matrix: Floats) -> tuple[float, Floats]:
     """The largest eigenvalue of a symmetric matrix, and a unit eigenvector."""
     p = len(matrix)
+    # The Python in the book's pages has no SciPy, and NumPy's decomposition takes twice as long.
+    partial = p >= PARTIAL_FROM and find_spec("scipy") is not None
     if p > DIRECT:
-        # The Python in the book's pages has no SciPy, and NumPy's decomposition takes twice as long.
-        partial = p >= PARTIAL_FROM and find_spec("scipy") is not None
-        budget = min((LEAST_PRODUCTS + p // ROWS_PER_PRODUCT) * (1 if partial else 2), p)
-        for spectrum, vector, converged in _iterate(matrix.__matmul__, _generic(p), budget):
+        budget = min(p // SMALL_ROWS_PER_STEP, LEAST_STEPS + p // ROWS_PER_STEP) * (1 if partial else 2)
+        for spectrum, vector, converged in _iterate(matrix.__matmul__, _generic(p), min(2 * budget, p)):
             if converged:
                 return float(spectrum[-1]), vector
-            if _steps_needed(spectrum) > budget:
+            if _steps_needed(spectrum) - spectrum.size > budget:
                 break
-        if partial:
-            from scipy.linalg import eigh
+    if partial:
+        from scipy.linalg import eigh
 
-            values, vectors = eigh(matrix.T, subset_by_index=[p - 1, p - 1], check_finite=False)
-            if values.size:  # LAPACK's bisection can miss an eigenvalue that many others equal.
-                return float(values[-1]), vectors[:, -1]
+        values, vectors = eigh(matrix.T, subset_by_index=[p - 1, p - 1], check_finite=False)
+        if values.size:  # LAPACK's bisection can miss an eigenvalue that many others equal.
+            return float(values[-1]), vectors[:, -1]
     values, vectors = np.linalg.eigh(matrix)
     return float(values[-1]), vectors[:, -1]
 
@@ -70,18 +71,22 @@ def _iterate(times: Callable[[Floats], Floats], start: Floats, size: int) -> Ite
     basis[0], scale, due = start / np.linalg.norm(start), 0.0, 2 * LEAST_STEPS_BETWEEN_CHECKS
     for k in range(1, size + 1):
         step = times(basis[k - 1])
-        projected[k - 1, :k] = basis[:k] @ step
-        step -= projected[k - 1, :k] @ basis[:k]
-        step -= (basis[:k] @ step) @ basis[:k]  # A second pass keeps the basis orthogonal.
-        length = float(np.linalg.norm(step))
-        scale = max(scale, length, abs(projected[k - 1, k - 1]))
+        latest = slice(max(k - 2, 0), k)
+        projected[k - 1, latest] = shares = basis[latest] @ step
+        step -= shares @ basis[latest]
+        step -= (basis[:k] @ step) @ basis[:k]  # What rounding has left along the earlier vectors.
+        length = math.sqrt(step @ step)
+        scale = max(scale, length, abs(shares[-1]))
         if k in (due, size) or length <= RESIDUAL * scale:
             values, vectors = np.linalg.eigh(projected[:k, :k])
-            converged = bool(length * abs(vectors[-1, -1]) <= RESIDUAL * scale)
+            residual = length * abs(vectors[-1, -1])
+            converged = bool(residual <= RESIDUAL * scale)
             yield _Progress(values.astype(float), vectors[:, -1] @ basis[:k], converged)
             if converged:
                 return
-            due = k + max(LEAST_STEPS_BETWEEN_CHECKS, k // 8)
+            # A check costs many steps, so the next waits for half of those that the rate so far would need.
+            left = k * math.log(residual / scale / RESIDUAL) / max(math.log(scale / residual), 1)
+            due = k + max(LEAST_STEPS_BETWEEN_CHECKS, int(min(left, k) / 2))
         if k < size:
             basis[k] = step / length
 
