@@ -9,7 +9,7 @@ from scipy.stats import chi2, sem
 
 import minimax_spca as ms
 from minimax_spca.experiments.bayes_risk import starts
-from minimax_spca.experiments.bayes_risk.gibbs import Chains
+from minimax_spca.experiments.bayes_risk.gibbs import Chains, Densities
 from minimax_spca.experiments.bayes_risk.risks import least_mean_loss, placement_risks
 
 pytestmark = pytest.mark.long
@@ -46,8 +46,12 @@ def test_the_chains_keep_and_reach_the_enumerated_posterior(p, magnitudes, from_
         law /= law.sum()
 
     rows = X * np.sqrt(lam / (1 + lam))
-    noise = (rows[1:].T @ rows[1:])[None].astype(np.float32)
-    run = Chains(noise, np.zeros(chains, int), np.tile(rows[0], (chains, 1)), places[start], values[start])
+    # The same matrix in parts: two rows as factors, and the other two as lengths and cosines.
+    lengths = np.linalg.norm(rows[2:], axis=0)
+    cosines = (rows[2:].T @ rows[2:] / np.outer(lengths, lengths))[None].astype(np.float32)
+    factors = np.tile(rows[:2], (chains, 1, 1))
+    densities = Densities(cosines, np.zeros(chains, int), factors, (rows**2).sum(axis=0), lengths)
+    run = Chains(densities, places[start], values[start])
     for _ in range(1 if from_posterior else 20):
         run.sweep(rng)
 
@@ -123,14 +127,15 @@ def test_a_pool_of_every_place_gives_the_enumerated_bayes_risk_and_a_small_one_l
 def test_in_a_pool_the_truth_is_a_draw_from_the_chains_own_law(monkeypatch):
     # Then moving changes the law of nothing. Without the factor 1/π the chains would drift to the sure places.
     monkeypatch.setattr(starts, "SURE_LIMITS", (4, 4))
+    monkeypatch.setattr(starts, "ENTRIES_IN_CACHE", 10**6)
     rng = np.random.default_rng(0)
     (chains,) = starts.pooled_starts(
         20, 200, 2, np.sqrt([[0.7, 0.2, 0.1]]), rng.chisquare(20, (1, 3000)), rng
     )
-    before = np.take_along_axis(chains._handicap, chains.places, axis=1)
+    before = np.take_along_axis(chains.densities.handicap, chains.places, axis=1)
     for _ in range(10):
         chains.sweep(rng)
-    change = np.take_along_axis(chains._handicap, chains.places, axis=1) - before
+    change = np.take_along_axis(chains.densities.handicap, chains.places, axis=1) - before
     assert (change != 0).mean() > 0.5
     assert (np.abs(change.mean(axis=0)) < 4 * sem(change)).all()
     assert (4 * sem(change) < 0.12).all()

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..._checks import Floats, Indices
 from ...lazy_draw import chi_square
-from .gibbs import Chains
+from .gibbs import BARRED, Chains, Densities
 
 # These affect only speed: a batch stays within the processor's cache, and its matrices within 128 MB.
 ENTRIES_IN_CACHE = 2**16
@@ -50,7 +50,10 @@ def whole_starts(
         np.put_along_axis(lead, places, (strength * values + luck).reshape(-1, s), axis=1)
 
         owner = np.repeat(np.arange(groups), batch.shape[1] * priors)
-        yield Chains(noise.astype(np.float32), owner, math.sqrt(beta) * lead, places, values.reshape(-1, s))
+        lead *= math.sqrt(beta)
+        diagonal = noise.diagonal(axis1=1, axis2=2)[owner] + lead**2
+        densities = Densities(noise.astype(np.float32), owner, lead[:, None], diagonal)
+        yield Chains(densities, places, values.reshape(-1, s))
 
 
 class _Pool(NamedTuple):
@@ -85,21 +88,19 @@ def pooled_starts(
         directions = wishart_factors(max(n - 2, 0), size, 1, rng)[0]
         directions = (directions / np.linalg.norm(directions, axis=0)).astype(np.float32)
         cosines = directions.T @ directions
-        at_once = max(2 * ENTRIES_IN_MEMORY // size**2, 1)
-        for first in range(0, len(pools), at_once):
-            batch = pools[first : first + at_once]
-            noise = np.zeros((len(batch), size, size), np.float32)
-            lead, handicap = np.zeros((len(batch), size)), np.full((len(batch), size), -np.inf)
-            for i, pool in enumerate(batch):
-                k = pool.lead.size
-                lengths, second = np.array(
-                    [np.sqrt(beta * pool.remainder), beta**0.5 * pool.second], np.float32
-                )
-                noise[i, :k, :k] = cosines[:k, :k] * lengths * lengths[:, None] + second * second[:, None]
-                np.fill_diagonal(noise[i, :k, :k], beta * (pool.noise - (n - 1)))
-                lead[i, :k], handicap[i, :k] = math.sqrt(beta) * pool.lead, pool.handicap
-            places, owner = np.tile(np.arange(s), (len(batch), 1)), np.arange(len(batch))
-            yield Chains(noise, owner, lead, places, np.array(values[first : first + at_once]), handicap)
+        np.fill_diagonal(cosines, 0)  # Scaled, it would be as large as n, and cost the rest their digits.
+        for batch in np.array_split(np.arange(len(pools)), 1 + len(pools) * size // ENTRIES_IN_CACHE):
+            parts = np.zeros((len(_Pool._fields), batch.size, size))
+            lead, second, noise, remainder, handicap = parts
+            handicap[:] = BARRED
+            for row, chain in enumerate(batch):
+                parts[:, row, : pools[chain].lead.size] = pools[chain]
+            factors, owner = math.sqrt(beta) * np.stack([lead, second], axis=1), np.zeros_like(batch)
+            diagonal = beta * (noise - (n - 1) + lead**2)
+            densities = Densities(
+                cosines[None], owner, factors, diagonal, np.sqrt(beta * remainder), handicap
+            )
+            yield Chains(densities, np.tile(np.arange(s), (batch.size, 1)), np.array(values)[batch])
 
 
 def pool_size(p: int, s: int) -> float:
