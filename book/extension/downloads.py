@@ -1,7 +1,6 @@
 """Gives each chapter a notebook to download, with its numbers and references filled in, and the package."""
 
 import ast
-import json
 import shutil
 import sys
 import tomllib
@@ -19,6 +18,7 @@ from minimax_spca.display.exercises.code import CodeExercise
 from minimax_spca.display.exercises.notebook import CHAPTER_CELL
 from minimax_spca.display.exercises.question import Question
 
+from .frontend import data_script
 from .plain_markdown import Writer, inline
 from .questions import executed_notebook, questions_on
 from .slots import renewable_boxes, statement_of, unfilled
@@ -144,8 +144,7 @@ def _offer_notebook(app: Sphinx, page: str, _template: str, context: dict[str, A
     text = nbformat.writes(notebook(app, page, doctree)) + "\n"
     target.write_bytes(text.encode())
     # The same again for book/scripts/download.js, which cannot read the file from file://.
-    script = f'dispatchEvent(new CustomEvent("notebook", {{detail: {json.dumps(text)}}}));\n'
-    Path(f"{target}.js").write_bytes(script.encode())
+    Path(f"{target}.js").write_bytes(data_script(text))
     app.add_js_file("download.js", loading_method="defer")
     context["ipynb_source"] = f"{page}.ipynb"
 

@@ -1,6 +1,7 @@
 """Installs the front-end packages, and puts the book's styles and scripts on its pages."""
 
 import base64
+import json
 import re
 import shutil
 import subprocess
@@ -46,6 +47,11 @@ def node_modules(app: Sphinx) -> Path:
 def generated(app: Sphinx) -> Path:
     """A folder whose contents are copied into the root of the site."""
     return Path(app.doctreedir).parent / "generated"
+
+
+def data_script(data: object) -> bytes:
+    """A script from which `loadData` of book/scripts/files.js takes `data`."""
+    return f"document.currentScript.data = {json.dumps(data)};\n".encode()
 
 
 def with_fonts(css: str, folder: Path, names: str) -> str:

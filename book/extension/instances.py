@@ -1,6 +1,5 @@
 """Writes the instances of each exercise with new numbers, typeset, as a script that a page loads when it needs one."""
 
-import json
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
@@ -14,7 +13,7 @@ from minimax_spca.display.exercises.slots import fill
 from minimax_spca.display.text import rich
 
 from .exercises import exercises_on
-from .frontend import node_modules
+from .frontend import data_script, node_modules
 from .katex import typeset
 from .slots import templates_on
 
@@ -31,7 +30,7 @@ def typeset_all(app: Sphinx, pieces: Iterable[str], page: str) -> dict[str, str]
 
 def write_script(site: Path, path: str, data: object) -> str:
     """Write `data` for a page to load. Its address is returned, and changes with it, so no cache holds a stale one."""
-    script = f"document.currentScript.data = {json.dumps(data)};\n".encode()
+    script = data_script(data)
     (site / path).parent.mkdir(exist_ok=True)
     (site / path).write_bytes(script)
     return f"{path}?v={crc32(script):08x}"

@@ -1,7 +1,6 @@
 """Cuts from the written pages whatever a link refers to, for book/scripts/reading/previews.js to show."""
 
 import hashlib
-import json
 import re
 import shutil
 from copy import copy
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 
 from bs4 import Tag
 
+from .frontend import data_script
 from .written import STATEMENT, TEX_CLOSE, TEX_OPEN, WrittenPage, caption, has_class, number
 
 FOLDER = "_previews"
@@ -86,10 +86,10 @@ def write_previews(site: Path, pages: dict[str, WrittenPage]) -> None:
         if not parts:
             return None
         preview = {"html": "".join(_inert(part, page) for part in parts), "onward": _onward(parts[0], page)}
-        text = f"document.currentScript.preview = {json.dumps(preview)};\n"
+        text = data_script(preview)
         # Named by its content, so that no browser's cache shows an old one.
-        name = hashlib.sha256(text.encode()).hexdigest()[:12]
-        (folder / f"{name}.js").write_text(text, "utf-8")
+        name = hashlib.sha256(text).hexdigest()[:12]
+        (folder / f"{name}.js").write_bytes(text)
         return name
 
     for page in pages.values():

@@ -1,16 +1,14 @@
 // Makes the download menu's notebook arrive as a file.
+import { loadData, saveFile } from "./files.js";
+
 const link = document.querySelector(".btn-download-notebook-button");
 link.download = decodeURIComponent(link.pathname.split("/").pop());
 link.removeAttribute("target");
 
-// A page opened from a file can neither fetch its neighbours nor download them, but it can load a script.
+// A page that is opened from a file cannot download its neighbours.
 if (location.protocol === "file:") {
-  link.addEventListener("click", (event) => {
+  link.addEventListener("click", async (event) => {
     event.preventDefault();
-    document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
-  });
-  addEventListener("notebook", ({ detail: text }) => {
-    const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-    Object.assign(document.createElement("a"), { href, download: link.download }).click();
+    saveFile(link.download, await loadData(`${link.href}.js`), "application/x-ipynb+json");
   });
 }

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -26,7 +27,10 @@ def content(html):
 def compare(cells):
     from minimax_spca.display.exercises.cells import run_cell
     from minimax_spca.display.exercises.dependencies import absent_libraries
+    from minimax_spca.experiments import bracket
 
+    # Several cells ask for the same seeded simulations. Each is run once, under the same conditions as the rest.
+    bracket.bracket = cache(bracket.bracket)
     sources = ["".join(cell["source"]) for cell in cells]
     for index, cell in enumerate(cells):
         if "remove-input" in cell["metadata"].get("tags", []) or absent_libraries(sources[: index + 1]):

@@ -99,6 +99,16 @@ def test_the_page_runs_the_package_as_it_is_now(site):
         assert [name for name in names if archive.read(name) != (ROOT / "src" / name).read_bytes()] == []
 
 
+def test_the_libraries_start_from_bytecode_and_keep_their_source(playground):
+    run(
+        playground,
+        "import argparse, inspect, os, random\n"
+        "print(random.__file__[-4:], argparse.__file__[-3:], os.path.exists(np.__spec__.cached))\n"
+        "print(inspect.getsource(np.tril).count('def tril'))",
+    )
+    assert printed(playground) == ".pyc .py True\n1\n"
+
+
 def test_by_keyboard(exercise):
     keyboard = exercise.page.keyboard
     editor(exercise).press("ControlOrMeta+a")

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.book.driving import PHONE
 from tests.book.exercise_sources import example
 
 CLOSED = re.compile("toggle-hidden")
@@ -40,3 +41,14 @@ def test_a_link_opens_the_fold_that_holds_its_target(open_page):
     expect(last).not_to_have_class(CLOSED)
     expect(inside).to_be_in_viewport()
     expect(first).to_have_class(CLOSED)
+
+
+def test_a_shut_fold_is_not_laid_out_and_once_open_its_wide_code_is_a_tab_stop(open_page):
+    page = open_page(example("code").page, viewport=PHONE)
+    solution = page.locator(".solution", has=page.locator("pre")).first
+    code = solution.locator("pre").first
+    assert code.bounding_box() is None
+    page.wait_for_timeout(400)  # The theme's own look at what scrolls.
+    solution.locator(".toggle-button").click()
+    assert code.evaluate("code => code.scrollWidth > code.clientWidth")
+    expect(code).to_have_attribute("tabindex", "0")

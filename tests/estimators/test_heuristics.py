@@ -12,6 +12,7 @@ import minimax_spca as ms
 from minimax_spca.covariances import MatrixCovariance
 from minimax_spca.estimators._search import restarts
 from minimax_spca.estimators._search.local_search import climb
+from minimax_spca.estimators._search.race import race
 from minimax_spca.estimators.firm_thresholding import threshold
 
 
@@ -113,6 +114,27 @@ def test_a_hidden_block_is_found_in_noisy_data_and_without_one_the_matrix_is_not
     assert not S.is_stored
     X[:, -5:] = 0.4 * X[:, -5:] + 0.9 * rng.standard_normal((600, 1))
     assert_array_equal(ms.truncated_power(ms.covariance(X), 5).support, np.arange(295, 300))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_axis_that_leads_the_maximiser_is_never_kept_from_the_race(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((6, 14)) * rng.lognormal(size=14)
+    S, s = X.T @ X - seed % 2 * (X.T @ X - np.diag((X**2).sum(axis=0))) * 3, 2 + seed % 4
+    best = ms.sparse_maximizer(S, s, start=[0])
+    kept = restarts._able_to_lead(S, np.arange(14), s, best.variance)
+    assert np.abs(best.direction).argmax() in kept
+    assert kept.size < 14
+
+
+@pytest.mark.parametrize("s", [5, 20, 60])
+def test_on_uneven_variances_a_few_axes_find_what_a_race_of_all_does(s, monkeypatch):
+    rng, raced = np.random.default_rng(s), []
+    X = rng.standard_normal((40, 6)) @ rng.standard_normal((6, 1500)) + rng.standard_normal((40, 1500))
+    S = ms.covariance(X * rng.lognormal(sigma=0.4, size=1500))
+    monkeypatch.setattr(restarts, "race", lambda *given: raced.append(given[2].size) or race(*given))
+    assert_allclose(ms.truncated_power(S, s).variance, ms.truncated_power(S, s, restarts=1024).variance)
+    assert raced[0] < raced[1] / 3
 
 
 def test_an_easy_draw_reads_few_columns():

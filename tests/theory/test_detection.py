@@ -76,6 +76,10 @@ def test_the_pair_scan_agrees_with_listing_on_raw_data(n, p, lam):
     assert abs((listed_scan(X, 2) > threshold).mean() - power) < 3 * 2**0.5 * error < 0.06
 
 
+def test_a_scan_that_never_missed_claims_no_exact_power():
+    assert pair_scan_power(400, 5, 10, 100, rng=0) == pytest.approx((1, 2**0.5 / 100))
+
+
 def test_the_pair_scan_knows_its_error_and_its_level():
     powers, errors = np.array(
         [pair_scan_power(50, 5, [1e-9, 0.6], 400, seed) for seed in range(200)]

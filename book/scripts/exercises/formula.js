@@ -1,5 +1,6 @@
 // Marks a formula by its values, as formula.py does. The build defines FORMULAS, from formula_spelling.py.
-import { element, tell } from "./dom.js";
+import { loadScript } from "../files.js";
+import { tell } from "./dom.js";
 import { listen, marker } from "./field.js";
 import { OutOfDomain, Overflow, Unreadable, evaluate, readFormula, write } from "./reading.js";
 import { track } from "./track.js";
@@ -10,15 +11,8 @@ const KATEX = new URL("katex/katex.min.js", document.currentScript.src).href;
 const OPTION = /^[0-9a-f]{8}$/;
 let typesetter;
 
-// A plain script, since a page opened from a file can import no module. If it does not come, this gives nothing.
-function loadTypesetter() {
-  typesetter ??= new Promise((resolve) => {
-    const script = element("script", { src: KATEX });
-    script.onload = script.onerror = () => resolve(window.katex);
-    document.head.append(script);
-  });
-  return typesetter;
-}
+// If it does not come, this gives nothing.
+const loadTypesetter = () => (typesetter ??= loadScript(KATEX).then(() => window.katex, () => undefined));
 
 function valueAt(tree, point) {
   try {

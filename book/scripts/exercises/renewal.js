@@ -1,5 +1,6 @@
 // Puts one instance or another into an exercise with new numbers, and into its solution.
-import { fillSlots, loadData, slotsOf } from "./instances.js";
+import { loadData } from "../files.js";
+import { fillSlots, slotsOf } from "./instances.js";
 
 export class Renewal {
   #instances;

@@ -1,4 +1,5 @@
 // Progress as one file, to carry to another browser. docs/stored-progress.md has its format.
+import { saveFile } from "../files.js";
 import { element } from "./dom.js";
 import { merge } from "./merge.js";
 import { labels, load, replace, troubleWith } from "./progress.js";
@@ -19,8 +20,7 @@ function exportFile() {
   const found = labels("").filter((label) => LABEL.test(label)).sort().map((label) => [label, load(label).record]);
   const records = found.filter(([, record]) => record);
   const text = JSON.stringify({ format: FORMAT, version: VERSION, records: Object.fromEntries(records) });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  element("a", { href, download: `${FORMAT}.json` }).click();
+  saveFile(`${FORMAT}.json`, text, "application/json");
   const skipped = found.length - records.length;
   return `Exported ${counted(records.length)}.${skipped ? ` Left out ${counted(skipped)} that cannot be read.` : ""}`;
 }

@@ -1,5 +1,5 @@
 // Saves a figure, as it stands, as an SVG that needs nothing else. Lengths are in the units of marks.
-import { element } from "../exercises/dom.js";
+import { saveFile } from "../files.js";
 import { FONT, lines, shape } from "./lettering.js";
 
 const [SIZE, LEADING, GAP] = [48, 68, 60];
@@ -128,6 +128,5 @@ export function save(root, setting) {
   root.classList.add("on-paper");
   const text = new XMLSerializer().serializeToString(compose(root, setting));
   root.classList.remove("on-paper");
-  const href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
-  element("a", { href, download: `${root.id}.svg` }).click();
+  saveFile(`${root.id}.svg`, text, "image/svg+xml");
 }

@@ -1,5 +1,6 @@
 // All that "Edit and run" costs a page at rest. The editor comes when a button is pressed, or an edit is stored.
 import { element } from "../exercises/dom.js";
+import { loadScript } from "../files.js";
 import { discard, load, watch } from "../exercises/progress.js";
 import { adopt } from "./edits.js";
 
@@ -15,12 +16,10 @@ const cells = all.filter(({ node }) => node);
 
 // A page with a code exercise has the editor already.
 let editor = [...document.scripts].some(({ src }) => src.startsWith(EDITOR)) || undefined;
-const fetchEditor = () =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(element("script", { src: EDITOR }), { onload, onerror })));
 
 async function open(cell, focus) {
   try {
-    await (editor ??= fetchEditor());
+    await (editor ??= loadScript(EDITOR));
     document.dispatchEvent(new CustomEvent("open-cell", { detail: { cell, focus } }));
   } catch {
     editor = undefined;

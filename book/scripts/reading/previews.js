@@ -1,6 +1,7 @@
 // Shows in place what a link refers to. book/extension/previews.py marks the links and writes what they show.
 import { autoUpdate, computePosition, flip, hide, inline, offset, shift, size } from "@floating-ui/dom";
 import { element } from "../exercises/dom.js";
+import { loadData } from "../files.js";
 
 const LINK = "a[data-preview]";
 // In milliseconds: a pointer that only passes opens nothing, and has time to cross into what it opened.
@@ -10,19 +11,9 @@ const [MARGIN, KEY_STEP] = [8, 60];
 const root = new URL(document.documentElement.dataset.content_root, location.href);
 
 const loaded = new Map();
-// As a script, since nothing can be fetched from file://.
 function load(name) {
   if (!loaded.has(name)) {
-    const script = element("script", { src: new URL(`${PREVIEWS}/${name}.js`, root) });
-    const arrival = new Promise((resolve) => {
-      script.onload = script.onerror = () => {
-        if (!script.preview) loaded.delete(name);
-        script.remove();
-        resolve(script.preview);
-      };
-    });
-    loaded.set(name, arrival);
-    document.head.append(script);
+    loaded.set(name, loadData(new URL(`${PREVIEWS}/${name}.js`, root)).catch(() => void loaded.delete(name)));
   }
   return loaded.get(name);
 }

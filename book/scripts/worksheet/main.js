@@ -1,6 +1,7 @@
 // The page that prints a worksheet or its key. The build defines PARTS, the address of each exercise by its label.
 import { element } from "../exercises/dom.js";
-import { fillSlots, loadData } from "../exercises/instances.js";
+import { fillSlots } from "../exercises/instances.js";
+import { loadData } from "../files.js";
 import { queryFor, readAddress } from "./address.js";
 import { LONGEST_CODE, placeFor, tidy } from "./version.js";
 

@@ -37,7 +37,7 @@ def _shown(value: float) -> str:
     return round_number(value)
 
 
-class Report(ABC):
+class Tabulated(ABC):
     @abstractmethod
     def to_records(self) -> list[dict[str, Any]]: ...
 

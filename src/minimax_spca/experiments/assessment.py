@@ -9,7 +9,7 @@ import numpy as np
 
 from .._checks import Floats, Indices
 from ..theory.rate import rate
-from ._report import Report
+from ._report import Tabulated
 from ._worst_case.trial import Outcome
 from .lower_bound import LowerBound
 from .risk import Difference, Risk
@@ -60,7 +60,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Assessment(Report):
+class Assessment(Tabulated):
     r"""The worst risk found for each method. ``result[name]`` is that method's verdict.
 
     .. math:: \text{bound} \le R^* \le \sup_v \mathbb{E}_v L(\hat v, v)

@@ -10,6 +10,7 @@ from .._memory import check_memory
 from ..estimators._search.local_search import top_of_two
 
 LEVEL = 0.05
+UNSEEN = 2  # Where nearly every test agrees, the standard error allows for this many that do not.
 
 
 def pair_scan_power(n: int, p: int, lam: ArrayLike, replicates: int, rng: Seed = None) -> tuple[Any, Any]:
@@ -60,7 +61,8 @@ def pair_scan_power(n: int, p: int, lam: ArrayLike, replicates: int, rng: Seed =
         scan = np.maximum.reduce([elsewhere, _best_pair(inside), mixed.max(axis=(1, 2), initial=0)])
         powers[:, index] = (scan > thresholds[:, None]).mean(axis=1)
     power, high, low = powers.reshape(3, *lam.shape)
-    return plain(power), plain(np.sqrt(power * (1 - power) / replicates + ((high - low) / 2) ** 2))
+    variance = np.maximum(power * (1 - power), UNSEEN / replicates)
+    return plain(power), plain(np.sqrt(variance / replicates + ((high - low) / 2) ** 2))
 
 
 def _noise_covariances(n: int, p: int, replicates: int, rng: np.random.Generator) -> Floats:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._report import SYMBOLS, Report
+from ._report import SYMBOLS, Tabulated
 from .assessment import Assessment, Verdict
 from .risk import Difference
 
@@ -21,7 +21,7 @@ _MOST_TICKS = 7  # With more values than this, the axis chooses its own ticks.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sweep(Report):
+class Sweep(Tabulated):
     """An assessment at each value of one parameter. ``result[name]`` lists that method's verdicts.
 
     Each is what :func:`~minimax_spca.assess` gives for that value alone, with the same seed.
