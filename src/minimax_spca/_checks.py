@@ -1,6 +1,7 @@
 """Argument checks. Each error names the argument and the cause."""
 
 import math
+import sys
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from numbers import Real
@@ -101,7 +102,16 @@ def in_order(name: str, vector: Any, order: Sequence[Any] | None = None) -> Floa
     return array
 
 
-def positives(name: str, value: ArrayLike) -> Floats:
+def _is_one_number(value: Any, least: float, most: float) -> bool:
+    """The usual case, for which NumPy's checks would cost several times the formula that follows."""
+    if isinstance(value, np.ndarray) and value.shape == () and value.dtype == np.float64:
+        value = value[()]
+    return isinstance(value, int | float) and least <= value <= most
+
+
+def positives(name: str, value: Any) -> Floats:
+    if _is_one_number(value, sys.float_info.min, sys.float_info.max):
+        return np.array(float(value))
     array = reals(name, value)
     if (bad := array <= 0).any():
         raise ValueError(f"{name} must be positive, got {_first(array, bad)}")
@@ -115,8 +125,10 @@ def non_negatives(name: str, value: ArrayLike) -> Floats:
     return array
 
 
-def counts(name: str, value: ArrayLike, least: int = 1) -> Floats:
+def counts(name: str, value: Any, least: int = 1) -> Floats:
     """Whole numbers, kept as floats because NumPy's integers have 32 bits in the browser."""
+    if _is_one_number(value, least, LARGEST_COUNT) and value % 1 == 0:
+        return np.array(float(value))
     array = reals(name, value)
     if (bad := array != np.floor(array)).any():
         raise ValueError(f"{name} must be a whole number, got {_first(array, bad)}")
@@ -146,6 +158,8 @@ def count(name: str, value: ArrayLike, least: int = 1, most: int = LARGEST_COUNT
 
 
 def broadcast(**arrays: Floats) -> tuple[Floats, ...]:
+    if not any(np.ndim(array) for array in arrays.values()):
+        return tuple(map(np.asarray, arrays.values()))
     try:
         views = tuple(np.broadcast_arrays(*arrays.values()))
     except ValueError:

@@ -89,9 +89,9 @@ class _Basis:
         """The coordinates of all columns, in a basis that spans those at `indices`. Its rows never change."""
         with self._lock:
             if self._dimensions and not self._revealed[indices].all():
-                wanted = np.zeros_like(self._revealed)
+                wanted = np.zeros(self._revealed.size, bool)
                 wanted[indices] = True
-                self._reveal(np.flatnonzero(wanted & ~self._revealed))
+                self._reveal((wanted > self._revealed).nonzero()[0])
             return self._coordinates[: self._rank]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -110,7 +110,7 @@ class _Basis:
         rest = chi_square(rng, float(self._dimensions - k), block.shape[1])
         # The columns that define the basis make Bartlett's triangle, and nothing of them is left.
         pivots, steps = new[:k], np.arange(k)
-        triangle = np.triu(block[:, pivots], 1)
+        triangle = np.where(steps[:, None] < steps, block[:, pivots], 0)
         triangle[steps, steps] = np.sqrt(chi_square(rng, self._dimensions - steps.astype(float)))
         block[:, pivots], rest[pivots] = triangle, 0
 

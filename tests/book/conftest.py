@@ -11,6 +11,8 @@ from tests.book.driving import (
     NO_BROWSER,
     PHONE,
     SITE,
+    SLOW_LINE,
+    SLOW_PROCESSOR,
     UNFOLD,
     launch,
     layout_shift,
@@ -87,21 +89,21 @@ def _from_file(tabs, name):
     return tabs.open(name, from_file=True)
 
 
-def _unfolded(tabs, name, **options):
+def _unfolded(tabs, name, hindrance, **options):
     page = tabs.open("about:blank", permissions=["clipboard-read", "clipboard-write"], **options)
     page.requested = requests_of(page)
-    page.shift = layout_shift(page, f"{tabs.served}{name}.html")
+    page.shift = layout_shift(page, f"{tabs.served}{name}.html", hindrance)
     page.emulate_media(reduced_motion="reduce")
     page.evaluate(UNFOLD)
     return page
 
 
 def _on_a_desk(tabs, name):
-    return _unfolded(tabs, name, viewport=DESK, color_scheme="light")
+    return _unfolded(tabs, name, SLOW_LINE, viewport=DESK, color_scheme="light")
 
 
 def _on_a_phone(tabs, name):
-    return _unfolded(tabs, name, viewport=PHONE, color_scheme="dark", has_touch=True)
+    return _unfolded(tabs, name, SLOW_PROCESSOR, viewport=PHONE, color_scheme="dark", has_touch=True)
 
 
 @pytest.fixture
@@ -112,13 +114,13 @@ def as_file(shared, name):
 
 @pytest.fixture
 def desk(shared, name):
-    """The page `name`, served, light and unfolded. `shift` and `requested` tell of its loading."""
+    """The page `name`, served over a slow line, light and unfolded. `shift` and `requested` tell of its loading."""
     return shared.get(name, _on_a_desk)
 
 
 @pytest.fixture
 def phone(shared, name):
-    """As `desk`, but dark and on a small touch screen."""
+    """As `desk`, but dark, and on a small touch screen with a slow processor."""
     return shared.get(name, _on_a_phone)
 
 

@@ -60,14 +60,21 @@ UNFOLD = """async () => {
 PAINTED = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def layout_shift(page, url):
-    """Go to `url` with the processor slowed four times, and add up how far the page jumps."""
-    session = page.context.new_cdp_session(page)
-    session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+# The command for the browser, how it is set while a page loads, and how afterwards.
+SLOW_PROCESSOR = "Emulation.setCPUThrottlingRate", {"rate": 4}, {"rate": 1}
+_LINE = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+SLOW_LINE = "Network.emulateNetworkConditions", _LINE | {"latency": 30, "downloadThroughput": 3e6}, _LINE
+
+
+def layout_shift(page, url, hindrance=SLOW_PROCESSOR):
+    """Go to `url` slowly, and add up how far the page jumps."""
+    session, (command, slow, normal) = page.context.new_cdp_session(page), hindrance
+    session.send("Network.enable")
+    session.send(command, slow)
     page.goto(url)
     page.evaluate("document.fonts.ready")
     page.evaluate(PAINTED)
-    session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    session.send(command, normal)
     return page.evaluate("""() => {
       const observer = new PerformanceObserver(() => {});
       observer.observe({type: 'layout-shift', buffered: true});

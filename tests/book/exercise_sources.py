@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 
 from minimax_spca.display.exercises.kinds import from_record
 from tests.book.driving import SITE
@@ -40,6 +41,7 @@ def pages_with(kind):
     return sorted({exercise.page for exercise in of_kind(kind)})
 
 
+@cache
 def example(kind):
-    """The first of its kind that is no proof's step, as a proof keeps its progress in its own way."""
-    return min(of_kind(kind), key=lambda exercise: "proof" in exercise.classes)
+    """One on the page that loads soonest, and no proof's step, as a proof keeps its progress in its own way."""
+    return min(of_kind(kind), key=lambda one: ("proof" in one.classes, (SITE / f"{one.page}.html").stat().st_size))

@@ -1,13 +1,11 @@
 """Opens the book's pages in Chromium, under a guard: no request may leave the machine."""
 
-from urllib.parse import urlsplit
+import re
 
 from tests.book.driving import DESK, SITE
 
-
-def _is_foreign(url):
-    parts = urlsplit(url)
-    return parts.scheme not in ("file", "data", "blob") and parts.hostname != "127.0.0.1"
+# Unlike a function, a pattern lets the book's own requests pass without a call to Python.
+_FOREIGN = re.compile(r"^(?!file:|data:|blob:|http://127\.0\.0\.1:\d+/)")
 
 
 class Tabs:
@@ -20,7 +18,7 @@ class Tabs:
     def open(self, name, *, from_file=False, context=None, init_script=None, **options):
         if context is None:
             context = self.browser.new_context(**{"viewport": DESK, **options})
-            context.route(_is_foreign, self._refuse)
+            context.route(_FOREIGN, self._refuse)
             self.contexts.append(context)
         page = context.new_page()
         page.problems = problems = self.problems

@@ -46,10 +46,10 @@ class Fit:
 
 def make_fit(S: Covariance, support: Indices | slice, loadings: Floats, variance: float) -> Fit:
     direction = np.zeros(S.p)
-    direction[support] = loadings / np.linalg.norm(loadings)
+    direction[support] = loadings / np.sqrt(loadings @ loadings)
     if direction[np.abs(direction).argmax()] < 0:
         direction = 0.0 - direction  # Unlike negation, this makes no negative zeros.
-    nonzero = np.flatnonzero(direction)
+    (nonzero,) = direction.nonzero()
     names = None if S.names is None else tuple(S.names[j] for j in nonzero)
     return Fit(frozen(direction), frozen(nonzero), float(variance), names=names)
 

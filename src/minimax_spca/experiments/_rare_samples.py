@@ -32,6 +32,8 @@ class EnergyLaw:
             risks = chances / (np.array(noises)[:, None] + lam * n * self._scales)
             # Each copy is drawn about as often as it would add to the risk.
             self._shares = (risks / risks.sum(axis=1, keepdims=True)).mean(axis=0)
+            self._edges = np.cumsum(self._shares)[:-1]
+            self._log_heights, self._slopes = -n / 2 * np.log(self._scales), (1 / self._scales - 1) / 2
 
     @classmethod
     def plain(cls, n: int) -> "EnergyLaw":
@@ -53,8 +55,6 @@ class EnergyLaw:
         if not self.tilted:
             return energies, np.ones(size)
         rare = rng.random(size) < 0.5 if rare is None else rare
-        energies = energies * np.where(rare, rng.choice(self._scales, size, p=self._shares), 1)
-        log_ratios = (
-            -self.n / 2 * np.log(self._scales) - np.multiply.outer(energies, 1 / self._scales - 1) / 2
-        )
+        energies = energies * self._scales[rare * self._edges.searchsorted(rng.random(size), side="right")]
+        log_ratios = self._log_heights - np.multiply.outer(energies, self._slopes)
         return energies, 2 / (1 + np.exp(log_ratios) @ self._shares)
