@@ -48,7 +48,7 @@ class SparsePCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         ``"truncated_power"``, ``"sparse_maximizer"``, ``"covariance_thresholding"``, ``"diagonal_thresholding"``
         or ``"firm_thresholding"``, which keeps about 3 `s` loadings. To set a method's options, pass a function,
         such as ``functools.partial(ms.sparse_maximizer, time_limit=5)``. Where components are strong, as in
-        gene expression, ``partial(ms.truncated_power, restarts=0)`` is far quicker and explains nearly as much;
+        gene expression, ``partial(ms.truncated_power, restarts=0)`` is a few times quicker and explains nearly as much;
         but it can miss a weak spike altogether.
 
     Attributes

@@ -44,4 +44,6 @@ def pages_with(kind):
 @cache
 def example(kind):
     """One on the page that loads soonest, and no proof's step, as a proof keeps its progress in its own way."""
-    return min(of_kind(kind), key=lambda one: ("proof" in one.classes, (SITE / f"{one.page}.html").stat().st_size))
+    return min(
+        of_kind(kind), key=lambda one: ("proof" in one.classes, (SITE / f"{one.page}.html").stat().st_size)
+    )

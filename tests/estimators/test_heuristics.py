@@ -122,7 +122,9 @@ def test_the_axis_that_leads_the_maximiser_is_never_kept_from_the_race(seed):
     X = rng.standard_normal((6, 14)) * rng.lognormal(size=14)
     S, s = X.T @ X - seed % 2 * (X.T @ X - np.diag((X**2).sum(axis=0))) * 3, 2 + seed % 4
     best = ms.sparse_maximizer(S, s, start=[0])
-    kept = restarts._able_to_lead(S, np.arange(14), s, best.variance)
+    kept = restarts._able_to_lead(
+        S, np.arange(14), s, shift := np.median(S.diagonal()), best.variance - shift
+    )
     assert np.abs(best.direction).argmax() in kept
     assert kept.size < 14
 

@@ -19,7 +19,8 @@ def truncated_power(S: Covariance | ArrayLike, s: int, *, restarts: int | None =
     starts from the variables of largest variance, and swaps one variable for another whenever the iteration
     stalls. It then restarts from every axis, or from the 1,024 most promising, and follows the starts that
     lead. By default the restarts count only if the other variables hold a rival: a direction with half of the
-    first result's variance above :math:`\sigma^2`.
+    first result's variance above :math:`\sigma^2`. They also skip an axis whose row of `S` is too small for it to
+    hold the largest loading of a better direction, which in real data is true of most.
 
     A lazy draw gets the same fit as data with the same covariance. Where the law of the draw rules a rival out,
     but for a chance of :math:`10^{-12}`, few columns are read. Otherwise all are, and a draw too large for
