@@ -130,6 +130,29 @@ def test_a_group_that_one_row_made_does_not_stand_out():
         assert not ms.analyze(data).stands_out
 
 
+def test_outlying_rows_are_not_named_as_a_dense_factor_and_do_not_hide_one():
+    for rng in np.random.default_rng(12).spawn(3):
+        noise, factor = rng.standard_normal((100, 50)), np.outer(rng.normal(size=100), rng.normal(size=50))
+        for sizes in (1 + 7 * np.eye(100, 1), rng.chisquare(3, (100, 1)) ** -0.5):
+            named = ms.analyze(noise * sizes).causes
+            assert misfit.HEAVY in named
+            assert misfit.DENSE.format(7) not in named
+            assert misfit.DENSE.format(7) in ms.analyze((noise + factor) * sizes).causes
+
+
+@pytest.mark.parametrize("share", [0.01, 0.04])
+def test_rare_counts_seldom_stand_out_unless_they_come_together(share):
+    chance, together = [], []
+    for rng in np.random.default_rng(13).spawn(8):
+        counts = rng.random((200, 100)) < share
+        chance.append(ms.analyze(counts).stands_out)
+        counts[:, :5] |= (rng.random((200, 1)) < 0.15) & (rng.random((200, 5)) < 0.8)
+        report = ms.analyze(counts)
+        together.append(report.stands_out and set(report.support[report.votes > 0]) >= set(range(5)))
+    assert sum(chance) <= 1
+    assert sum(together) >= 7
+
+
 def test_a_time_series_does_not_fit_but_rows_sorted_by_the_spike_do():
     assert ms.analyze(X[1:] + 0.4 * X[:-1]).causes == (misfit.SERIAL,)
     assert causes(X[np.argsort(X[:, :4].sum(axis=1))]) == ()

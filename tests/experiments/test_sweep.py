@@ -11,6 +11,7 @@ from scipy.stats import sem
 
 import minimax_spca as ms
 from minimax_spca.display.latex import latex
+from minimax_spca.experiments.sweep import _pens
 
 METHODS = {"PCA": ms.pca, "diagonal": lambda S: ms.diagonal_thresholding(S, 2)}
 PROBLEM = {"n": 60, "p": 5, "s": 2, "lam": 2}
@@ -74,6 +75,13 @@ def test_a_short_search_is_owned_up_to_everywhere_and_a_long_one_is_not():
         assert result.to_records()[0]["search_too_short"] is expected
         for text in (repr(result), result.to_latex(), *result._repr_mimebundle_().values()):
             assert ("too short" in text) is expected
+
+
+def test_a_method_of_the_book_keeps_its_colour_and_no_other_takes_it():
+    names = ["mine", "PCA", "truncated_power", "PCA, centred", "SparsePCA"]
+    mine, pca, power, *others = _pens(names)
+    assert (pca, power) == ("pca", "power")
+    assert len({mine, pca, power, *others}) == len(names)
 
 
 def test_the_plot_and_the_table_hold_every_value_and_names_stay_text(tmp_path):

@@ -61,7 +61,7 @@ def analyze(X: ArrayLike, *, rng: Seed = 0) -> Report:
 
     spike = fit_spike(data)
     if causes := misfits(data, spike):
-        return _describe(table, folds, causes)
+        return _describe(table, folds, causes, rng)
     fits = [(fit_spike(fitted), held_out) for fitted, held_out in _splits(data, folds)]
     least = 1.0
     for group, held_out in fits:
@@ -70,7 +70,7 @@ def analyze(X: ArrayLike, *, rng: Seed = 0) -> Report:
             least = min(least, shuffle_test(held_out, group, rng))
     p_value = min(1.0, FOLDS * least)
     if causes := impostors(data, spike, p_value < LEVEL):
-        return _describe(table, folds, causes)
+        return _describe(table, folds, causes, rng)
     if p_value >= LEVEL:
         return Report(**common, p_value=p_value)
 
@@ -87,21 +87,26 @@ def analyze(X: ArrayLike, *, rng: Seed = 0) -> Report:
     )
 
 
-def _describe(table: Cleaned, folds: list[Indices], causes: tuple[str, ...]) -> Report:
+def _describe(
+    table: Cleaned, folds: list[Indices], causes: tuple[str, ...], rng: np.random.Generator
+) -> Report:
     """The report on data that the model does not fit."""
     n, p = table.data.shape
     whole = fit_adjusted(table.data)
     support, loadings = whole.group
-    groups, measured = [], []
+    groups, measured, confirmed = [], [], False
     for fitted, held_out in _splits(table.data, folds):
         fit = fit_adjusted(fitted)
         groups.append(fit.group)
-        along, across = variances(held_out @ fit.weights, fit.group.loadings)
+        adjusted, own = held_out @ fit.weights, fit.group.loadings
+        along, across = variances(adjusted, own)
+        # In rare counts one coincidence gives a large strength. Shuffles know how often that happens.
+        confirmed = confirmed or FOLDS * shuffle_test(adjusted, Group(np.arange(own.size), own), rng) < LEVEL
         measured.append((along, across, (len(held_out) - 1) * fit.borrowed))
     along, across, borrowed = np.sum(measured, axis=0).tolist()
     excess = along - across - borrowed
     # A few extreme rows can make a group look clear, but they do not repeat it on the other rows.
-    repeats = excess > borrowed + 2 * math.sqrt(2 / n) * across
+    repeats = confirmed and excess > borrowed + 2 * math.sqrt(2 / n) * across
     return Report(
         n=n,
         p=p,
@@ -116,7 +121,10 @@ def _describe(table: Cleaned, folds: list[Indices], causes: tuple[str, ...]) -> 
 def _splits(data: Floats, folds: list[Indices]) -> Iterator[tuple[Floats, Floats]]:
     """The rows to fit and the rows held out. Each part is centred alone, which keeps them independent."""
     for fold in folds:
-        yield centred(np.delete(data, fold, axis=0)), centred(data[fold])
+        fitted = np.delete(data, fold, axis=0)
+        # A rare count can be constant without the fold. Standardised, its rounding errors would pass for a signal.
+        varies = np.ptp(fitted, axis=0) > 0
+        yield centred(fitted * varies), centred(data[fold] * varies)
 
 
 def _variables(table: Cleaned, group: Group, groups: list[Group]) -> dict[str, Any]:

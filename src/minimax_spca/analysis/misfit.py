@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 
 from .._checks import Floats, Indices
-from .columns import TINY, correlations, deviations, standardised
+from .columns import TINY, centred, correlations, deviations, standardised
 from .factors import components, residual, scales_and_factors
-from .groups import Group, correlated_start, evidence, refine, widest
+from .groups import Group, correlated_start, evidence, fit_spike, refine, widest
 
 # About how often each test rejects the true model. The level of the edge is set in factors.py.
 LEVEL = 0.002
@@ -30,6 +30,16 @@ SERIAL = "neighbouring rows are alike, as if sorted, batched or in time order, w
 
 def misfits(X: Floats, spike: Group) -> tuple[str, ...]:
     """The ways in which centred data depart from the model with this `spike`."""
+    causes, dense = _departures(X, spike), DENSE.format(widest(X.shape[1]))
+    if dense in causes and HEAVY in causes:
+        # All variables are large together in an outlying row, as under a factor. Only a factor outlasts levelling the rows.
+        level = centred(X / deviations(standardised(X).T)[:, None])
+        if dense not in _departures(level, fit_spike(level)):
+            return tuple(cause for cause in causes if cause != dense)
+    return causes
+
+
+def _departures(X: Floats, spike: Group) -> tuple[str, ...]:
     n, p = X.shape
     causes = []
     noise = _orthogonal(X, spike)

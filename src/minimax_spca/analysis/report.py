@@ -52,8 +52,8 @@ class Report:
         those in which a spike is found.
     stands_out : bool or None
         Where the model fails, whether the group is more correlated than the best that a search finds in
-        Gaussian noise, and the strength is two standard errors above what errors in the measured factors would
-        give. It is a description, and not a test: sparse counts can pass it by chance.
+        Gaussian noise, the strength is two standard errors above what errors in the measured factors would
+        give, and some refit's group beats shuffles of its held-out rows. It is a description, and not a test.
     """
 
     n: int

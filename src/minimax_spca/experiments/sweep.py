@@ -1,5 +1,6 @@
 """What :func:`assess` returns when one of its parameters is a list."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
@@ -105,7 +106,7 @@ def _curves(
     from ..display import Line, Points, Stems, Verbatim
 
     marks: list[Mark] = [Line(x, rate, "rate", dash="dashed", label="" if panel else "rate", panel=panel)]
-    pens = [("lower bound", "lower"), *zip(names, cycle(_PENS))]
+    pens = [("lower bound", "lower"), *zip(names, _pens(names), strict=True)]
     for (name, pen), mean, error in zip(pens, means, errors, strict=True):
         bottom, middle, top = (np.maximum(mean + 2 * side * error, low) for side in (-1, 0, 1))
         marks += [
@@ -114,3 +115,13 @@ def _curves(
             Points(x, middle, pen, size=5, panel=panel),
         ]
     return marks
+
+
+def _pens(names: list[str]) -> list[str]:
+    """A method that is named as in the book keeps the book's colour, and the others share the rest."""
+    own: dict[str, str] = {}
+    for pen in _PENS:
+        if named := [name for name in names if pen in re.findall("[a-z]+", name.lower()) and name not in own]:
+            own[named[0]] = pen
+    spare = cycle([pen for pen in _PENS if pen not in own.values()] or _PENS)
+    return [own.get(name) or next(spare) for name in names]
