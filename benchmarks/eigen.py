@@ -27,6 +27,7 @@ def matrices(p: int) -> Iterator[tuple[str, Any]]:
         "1/k": 1 / (1 + ranks),
         "a close pair": np.r_[2, 2 - 1e-7, np.linspace(1, 0, p - 2)],
         "a gap of 1%": np.r_[1.01, np.linspace(1, 0, p - 1)],
+        "a gap of 0.2%": np.r_[1.002, np.linspace(1, 0, p - 1)],
     }
     for name, spectrum in spectra.items():
         matrix = rotation * spectrum @ rotation.T

@@ -136,7 +136,7 @@ class Covariance(ArrayLikeMatrix):
 
     def times(self, u: Floats) -> Floats:
         """``S @ u`` for inner loops: `u` is not checked."""
-        (used,) = (u if u.ndim == 1 else u.any(axis=1)).nonzero()
+        used = np.flatnonzero(u if u.ndim == 1 else u.any(axis=1))
         if SPARSE_PRODUCT * used.size <= self.p and (self._matrix is not None or self._rows_are_cheap):
             return self.rows(used).T @ u[used]
         return self._times(u) if self._matrix is None else self._matrix @ u
