@@ -14,9 +14,8 @@ LEAST_LISTED, LISTED_PER_LOADING = 32, 3  # The entries of each row that a short
 LISTS_PAY_FROM = 2.5  # Up to this many times that length, exact sums are as cheap.
 EXTRA_HEAVY = 6  # The s heaviest variables, and this many more, are treated exactly,
 ALL_HEAVY = 0.9  # unless the next one's weight is above this too.
-WEAK_ROW = (
-    0.5  # A row whose plain sum is below this share of the largest gets that sum, at the largest weight.
-)
+# A row whose unweighted sum is below this share of the largest gets that sum times the largest weight.
+WEAK_ROW = 0.5
 
 
 class Links:

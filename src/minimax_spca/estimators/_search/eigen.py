@@ -15,7 +15,8 @@ RESIDUAL = 1e-13
 DIRECT = 128  # Up to this size a decomposition is always quicker.
 # SciPy's decomposition costs about as much as p / 4 steps, or 170 + p / 12 if that is fewer.
 SMALL_ROWS_PER_STEP, LEAST_STEPS, ROWS_PER_STEP = 4, 170, 12
-PARTIAL_FROM = 40  # From this size, SciPy's decomposition for one eigenvalue is the quicker.
+# From this size, SciPy's decomposition for one eigenvalue repays its import, and its threads' contest with NumPy's.
+PARTIAL_FROM = 350
 BASIS_LIMITS, BASIS_ENTRIES = (24, 240), 2**26  # Vectors kept before a restart, and their total size.
 RESTARTS = 20
 LEAST_STEPS_BETWEEN_CHECKS = 4
@@ -30,21 +31,21 @@ class _Progress(NamedTuple):
 def top_eigenpair(matrix: Floats) -> tuple[float, Floats]:
     """The largest eigenvalue of a symmetric matrix, and a unit eigenvector."""
     p = len(matrix)
-    # The Python in the book's pages has no SciPy, and NumPy's decomposition takes twice as long.
-    partial = p >= PARTIAL_FROM and find_spec("scipy") is not None
     if p > DIRECT:
+        # The Python in the book's pages has no SciPy, and NumPy's decomposition takes twice as long.
+        partial = p >= PARTIAL_FROM and find_spec("scipy") is not None
         budget = min(p // SMALL_ROWS_PER_STEP, LEAST_STEPS + p // ROWS_PER_STEP) * (1 if partial else 2)
         for spectrum, vector, converged in _iterate(matrix.__matmul__, _generic(p), min(2 * budget, p)):
             if converged:
                 return float(spectrum[-1]), vector
             if _steps_needed(spectrum) - spectrum.size > budget:
                 break
-    if partial:
-        from scipy.linalg import eigh
+        if partial:
+            from scipy.linalg import eigh
 
-        values, vectors = eigh(matrix.T, subset_by_index=[p - 1, p - 1], check_finite=False)
-        if values.size:  # LAPACK's bisection can miss an eigenvalue that many others equal.
-            return float(values[-1]), vectors[:, -1]
+            values, vectors = eigh(matrix.T, subset_by_index=[p - 1, p - 1], check_finite=False)
+            if values.size:  # LAPACK's bisection can miss an eigenvalue that many others equal.
+                return float(values[-1]), vectors[:, -1]
     values, vectors = np.linalg.eigh(matrix)
     return float(values[-1]), vectors[:, -1]
 
