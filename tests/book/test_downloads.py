@@ -196,7 +196,7 @@ def test_a_notebook_is_worked_saved_and_reopened_in_jupyterlab(site, tmp_path, j
     field, said = typed.get_by_placeholder("a number"), typed.locator(".spca-exercise [role=status]")
     field.press_sequentially("12345\n")
     expect(said).to_contain_text("Read as 12345.")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(1100)  # Until then, a keystroke counts as one that Enter overtook.
     field.press("6")
     expect(said).to_have_count(0)
     field.press("Enter")

@@ -21,7 +21,8 @@ _STYLE = (
     ".jp-OutputArea:has(.spca-exercise) .spca-saved{display:none}</style>"
 )
 # A field holds back its last keystrokes until the kernel has answered earlier ones, so Enter can overtake them.
-_OVERTAKEN_S = 0.3
+# They follow within a round trip, which is slow to a busy or distant kernel.
+_OVERTAKEN_S = 1.0
 _METADATA = "minimax_spca"
 
 
@@ -93,8 +94,8 @@ def text_field(
 
     def enter(_field: object, _message: object, _buffers: object) -> None:
         nonlocal entered
-        entered = monotonic()
         check()
+        entered = monotonic()
 
     field.on_msg(enter)  # A field's only message is that Enter was pressed.
     field.observe(lambda _: check() if monotonic() - entered < _OVERTAKEN_S else reply.clear(), "value")
