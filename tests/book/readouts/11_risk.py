@@ -8,7 +8,7 @@ from minimax_spca.theory.heights import height_energy
 
 @cache
 def ladder(n, lam):
-    found = bracket(n, 100, 5, lam, replicates=100, search_replicates=10, draws=240, sweeps=70, rng=0)
+    found = bracket(n, 100, 5, lam, replicates=100, search_replicates=40, draws=240, sweeps=70, rng=0)
     return {
         "rate": ms.rate(n, 100, 5, lam),
         "rate–distortion": ms.lower_bound(n, 100, 5, lam, "rate_distortion").value,
