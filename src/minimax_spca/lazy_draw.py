@@ -25,6 +25,14 @@ def chi_square(rng: np.random.Generator, degrees: float | Floats, size: Any = No
     return 2 * rng.standard_gamma(degrees / 2, size)
 
 
+def wishart_factors(freedom: int, p: int, count: int, rng: np.random.Generator) -> Floats:
+    """Bartlett's triangles F, for which F'F has the law of Z'Z with Z standard Gaussian, `freedom` by `p`."""
+    rows = np.arange(min(freedom, p))
+    factors = np.triu(rng.standard_normal((count, rows.size, p)))
+    factors[:, rows, rows] = np.sqrt(rng.chisquare(float(freedom) - rows, (count, rows.size)))
+    return factors
+
+
 def noise_ceiling(n: int, p: int, s: int, chance: float = CEILING_FAILS) -> float:
     """A sample variance that no `s`-sparse direction of unit noise exceeds, but with probability `chance`.
 
@@ -91,7 +99,7 @@ class _Basis:
             if self._dimensions and not self._revealed[indices].all():
                 wanted = np.zeros(self._revealed.size, bool)
                 wanted[indices] = True
-                self._reveal((wanted > self._revealed).nonzero()[0])
+                self._reveal(np.flatnonzero(wanted & ~self._revealed))
             return self._coordinates[: self._rank]
 
     def __getstate__(self) -> dict[str, Any]:

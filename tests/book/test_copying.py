@@ -14,9 +14,8 @@ from tests.book.driving import NOTEBOOKS
 def copies(page):
     """For each copy button, the text beside it and the text that it copies."""
     found = []
-    for button in page.query_selector_all(
-        "button.copybtn"
-    ):  # A locator would search the page anew each time.
+    # A locator would search the page anew for each button.
+    for button in page.query_selector_all("button.copybtn"):
         button.press("Enter")
         shown = button.evaluate("button => button.previousElementSibling.textContent")
         found.append((shown, page.evaluate("navigator.clipboard.readText()")))

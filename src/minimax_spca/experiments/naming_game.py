@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .._checks import Floats, Indices, Seed, count, generator, positive, reals, unit_vector
 from .._memory import check_memory
-from ..lazy_draw import chi_square
+from ..lazy_draw import wishart_factors
 from ..model import SpikedModel
 from .risk import Risk
 
@@ -85,9 +85,7 @@ def play_rounds(candidates: ArrayLike, n: int, lam: float, rounds: int, rng: See
     check_memory(4 * rounds * rank * max(p, size), f"{rounds:,} rounds with p={p:,}", "use fewer rounds")
 
     truth = rng.integers(size, size=rounds)
-    noise, diagonal = np.triu(rng.standard_normal((rounds, rank, p))), np.arange(rank)
-    freedom = np.tile(float(n) - diagonal, rounds)
-    noise[:, diagonal, diagonal] = np.sqrt(chi_square(rng, freedom)).reshape(rounds, rank)
+    noise = wishart_factors(n, p, rounds, rng)
     # These few rows have the same law of X'X as n observations.
     spikes = V[truth][:, None, :]
     X = noise + (np.sqrt(1 + lam) - 1) * (noise * spikes).sum(axis=2, keepdims=True) * spikes

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from .._checks import Floats, Seed, count, generator, plain, positives
 from .._memory import check_memory
 from ..estimators._search.local_search import top_of_two
+from ..lazy_draw import wishart_factors
 
 LEVEL = 0.05
 UNSEEN = 2  # Where nearly every test agrees, the standard error allows for this many that do not.
@@ -67,9 +68,7 @@ def pair_scan_power(n: int, p: int, lam: ArrayLike, replicates: int, rng: Seed =
 
 def _noise_covariances(n: int, p: int, replicates: int, rng: np.random.Generator) -> Floats:
     """Sample covariances of pure noise, by Bartlett's decomposition."""
-    each = np.arange(min(n, p))
-    factors = np.triu(rng.standard_normal((replicates, each.size, p)))
-    factors[:, each, each] = np.sqrt(rng.chisquare(float(n) - each, (replicates, each.size)))
+    factors = wishart_factors(n, p, replicates, rng)
     return factors.transpose(0, 2, 1) @ factors / float(n)
 
 

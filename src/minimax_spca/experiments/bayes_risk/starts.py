@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._checks import Floats, Indices
-from ...lazy_draw import chi_square
+from ...lazy_draw import chi_square, wishart_factors
 from .gibbs import BARRED, Chains, Densities
 
 # These affect only speed: a batch stays within the processor's cache, and its matrices within 128 MB.
@@ -136,14 +136,6 @@ def _ranks(values: Floats) -> Indices:
     ranks = np.empty(values.size, np.intp)
     ranks[np.argsort(values)] = np.arange(values.size, 0, -1)
     return ranks
-
-
-def wishart_factors(freedom: int, p: int, count: int, rng: np.random.Generator) -> Floats:
-    """Bartlett's triangles F, for which F'F has the law of Z'Z with Z standard Gaussian, `freedom` by `p`."""
-    rows = np.arange(min(freedom, p))
-    factors = np.triu(rng.standard_normal((count, rows.size, p)))
-    factors[:, rows, rows] = np.sqrt(rng.chisquare(float(freedom) - rows, (count, rows.size)))
-    return factors
 
 
 def centred_noise(freedom: int, p: int, count: int, rng: np.random.Generator) -> Floats:
